@@ -63,7 +63,11 @@ func (p *Player) AssessScores(
 ) (*Assessment, error) {
 	p.load(b, true, held)
 	var mean meanScores
-	for life := range p.task.Lives(b) {
+	lives := p.task.Lives(b)
+	if p.task.interleaves(lives) {
+		p.interleaveLives(ctx, key, lives, &mean, func(int) Observer { return Observer{} })
+	}
+	for life := mean.lives; life < lives; life++ {
 		if err := context.Cause(ctx); err != nil {
 			return nil, err
 		}

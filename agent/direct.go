@@ -20,6 +20,7 @@ type direct struct {
 	episodes []int     // by trial: the one that the brain is in
 	scores   []float64 // by trial
 	recorder *directRecorder
+	lent     world.Instance // unless nil, it is played in place of one from the task
 }
 
 func newDirect(s *subject) *direct {
@@ -30,15 +31,26 @@ func newDirect(s *subject) *direct {
 
 // play returns the scores of one life, from 0 to 1. Those of trials that the observer cut short are 0.
 func (d *direct) play(life random.Key, observer Observer) ([]float64, error) {
+	if d.lent != nil {
+		return d.playIn(d.lent, life, observer)
+	}
 	instance, err := d.task.instances.get()
 	if err != nil {
 		return nil, err
 	}
-	d.prepare(instance)
-	if err := d.stepThrough(life, observer); err != nil && !errors.Is(err, ErrStop) {
+	scores, err := d.playIn(instance, life, observer)
+	if err != nil {
 		return nil, errors.Join(err, instance.Close())
 	}
 	d.task.instances.put(instance)
+	return scores, nil
+}
+
+func (d *direct) playIn(instance world.Instance, life random.Key, observer Observer) ([]float64, error) {
+	d.prepare(instance)
+	if err := d.stepThrough(life, observer); err != nil && !errors.Is(err, ErrStop) {
+		return nil, err
+	}
 	return d.scores, d.scale()
 }
 

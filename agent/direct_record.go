@@ -16,10 +16,11 @@ type directRecorder struct {
 	nodes    []recording.Column
 	real     []bool // by node
 
-	trials    []int // for each lane of each life: its rows
-	trialOf   []int // by row as it came: an index into trials
-	firstLane int   // of the present life, in trials
-	seen      []world.Value
+	trials  []int // for each lane of each life: its rows
+	trialOf []int // by row as it came: an index into trials
+	added   int   // lives
+	playing []int // the lanes whose trials are not done, in the present step
+	seen    []world.Value
 }
 
 type conceptColumn struct {
@@ -27,9 +28,10 @@ type conceptColumn struct {
 	labels world.Labels
 }
 
-func (r *directRecorder) start(_ int, f form) {
+func (r *directRecorder) start(lives int, f form) {
 	spec := r.task.Spec
 	*r = directRecorder{direct: r.direct, trialOf: r.trialOf[:0], seen: make([]world.Value, len(spec.Concepts))}
+	r.trials = make([]int, lives*r.task.lanes())
 	for _, c := range spec.Concepts {
 		r.concepts = append(r.concepts, conceptColumn{Column: recording.Column{Name: c.Name}})
 	}
@@ -43,28 +45,30 @@ func (r *directRecorder) start(_ int, f form) {
 }
 
 func (r *directRecorder) add(life random.Key) ([]float64, error) {
-	r.firstLane = len(r.trials)
-	r.trials = append(r.trials, make([]int, r.task.lanes())...)
-	observer := Observer{Before: r.before}
+	r.added++
+	return r.play(life, r.observer(r.added-1))
+}
+
+// observer returns what records the life with a number. The steps of several lives may come in any order.
+func (r *directRecorder) observer(life int) Observer {
+	firstLane := life * r.task.lanes()
+	observer := Observer{Before: func(m *Moment) error { return r.before(m, firstLane) }}
 	if r.task.Timing == After {
 		observer.After = r.after
 	}
-	return r.play(life, observer)
+	return observer
 }
 
-// playing yields the lanes whose trials are not done.
-func (r *directRecorder) playing(yield func(lane int) bool) {
+func (r *directRecorder) before(m *Moment, firstLane int) error {
+	r.playing = r.playing[:0]
 	for lane := range r.task.lanes() {
-		if !r.now.Frame.Done[lane/r.task.Spec.Agents] && !yield(lane) {
-			return
+		if !m.Frame.Done[lane/r.task.Spec.Agents] {
+			r.playing = append(r.playing, lane)
 		}
 	}
-}
-
-func (r *directRecorder) before(m *Moment) error {
-	for lane := range r.playing {
-		r.trials[r.firstLane+lane]++
-		r.trialOf = append(r.trialOf, r.firstLane+lane)
+	for _, lane := range r.playing {
+		r.trials[firstLane+lane]++
+		r.trialOf = append(r.trialOf, firstLane+lane)
 		if err := m.World.Concepts(lane, r.seen); err != nil {
 			return err
 		}
@@ -101,7 +105,7 @@ func (c *conceptColumn) add(value world.Value, channel world.Channel) {
 func (r *directRecorder) addNodes(m *Moment, from, to int) {
 	for n := from; n < to; n++ {
 		column := &r.nodes[n]
-		for lane := range r.playing {
+		for _, lane := range r.playing {
 			if r.real[n] {
 				column.Values = append(column.Values, float64(m.Nodes.Row(n)[lane]))
 			} else {

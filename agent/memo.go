@@ -14,6 +14,7 @@ type memoSlot struct {
 	hash      uint64
 	signature []uint32
 	filled    bool
+	busy      bool // its brain is playing, in one of several lives that are interleaved
 	outcome
 }
 
@@ -23,6 +24,7 @@ const (
 )
 
 // find returns the slot for a signature, and whether it holds its outcome. If not, the caller fills it.
+// A slot that is busy is left as it is.
 func (m *memo) find(signature []uint32, keepScores bool, trials int) (*memoSlot, bool) {
 	if m.slots == nil {
 		size := 4 * (len(signature) + 1)
@@ -37,6 +39,9 @@ func (m *memo) find(signature []uint32, keepScores bool, trials int) (*memoSlot,
 	}
 	i, _ := bits.Mul64(hash, uint64(len(m.slots)))
 	slot := &m.slots[i]
+	if slot.busy {
+		return slot, false
+	}
 	if slot.filled && slot.hash == hash && slices.Equal(slot.signature, signature) {
 		return slot, true
 	}

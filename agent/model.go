@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/binary"
 
@@ -79,7 +78,7 @@ type Config struct {
 	Draws       random.Key
 	RedrawEvery int
 
-	// NewLearner, unless nil, is called once for each Model, with the player that meets the present draw.
+	// NewLearner, unless nil, is called for each player of a Model, which meets the present draw.
 	NewLearner func(*Player) Learner
 }
 
@@ -102,14 +101,14 @@ func (c *Config) Organism(sites []byte) *Organism {
 
 // A Model is agents as something to evolve. It implements [evolve.Model].
 type Model struct {
-	config  Config
-	logBase float64
-	mutator *genome.Mutator
-	player  *Player
-	memo    memo
-	bonus   *measure.Measure // nil without one
-	learner Learner          // nil without one
-	now     occasion
+	config    Config
+	logBase   float64
+	mutator   *genome.Mutator
+	evaluator *evaluator
+	others    spares[evaluator] // for lives that are interleaved
+	memo      memo
+	bonus     *measure.Measure // nil without one
+	now       occasion
 }
 
 // NewModel returns a model for one thread.
@@ -118,13 +117,9 @@ func NewModel(c Config) *Model {
 		config:  c,
 		logBase: exact.Log(c.Base),
 		mutator: genome.NewMutator(c.Genome, c.Kind.Code()),
-		player:  NewPlayer(c.Task),
 	}
-	m.player.draw = &m.now.draw
-	if c.NewLearner != nil {
-		m.learner = c.NewLearner(m.player)
-	}
-	for _, listed := range m.player.listed() {
+	m.evaluator = m.newEvaluator()
+	for _, listed := range m.evaluator.player.listed() {
 		if listed.Name == c.Bonus {
 			m.bonus = &listed
 		}
@@ -137,6 +132,9 @@ func (m *Model) Traits() evolve.Traits {
 	traits := evolve.Traits{Parents: 1, Cases: m.config.Task.Trials(), Logarithmic: true, HasMerit: true}
 	if m.config.Genome.CrossoverRate > 0 {
 		traits.Parents = 2
+	}
+	if m.config.Task.interleaves(worthInterleaving) {
+		traits.LeastBatch = worthInterleaving
 	}
 	if m.config.Ancestor != nil {
 		sum := sha256.Sum256(m.config.Ancestor)
@@ -190,9 +188,10 @@ func (m *Model) Vary(child *Organism, mates []*Organism, rng *random.Stream) {
 // Evaluate implements [evolve.Model].
 func (m *Model) Evaluate(b evolve.Batch[Organism]) error {
 	m.now = m.occasionAt(b.Generation)
+	evaluated := m.interleave(b)
 	for i, o := range b.Organisms {
-		if !o.holds(m.now) {
-			if err := m.evaluate(o, b.Life(i), b.Cases != nil); err != nil {
+		if !o.holds(m.now) && (evaluated == nil || !evaluated[i]) {
+			if err := m.evaluator.evaluate(o, b.Life(i), b.Cases != nil); err != nil {
 				return err
 			}
 		}
@@ -212,97 +211,8 @@ func (m *Model) occasionAt(generation int) occasion {
 	if every := m.config.RedrawEvery; every > 0 {
 		now.draw = m.config.Draws.At(generation / every)
 	}
-	if m.learner != nil {
-		now.lesson = m.learner.Lesson(generation)
+	if learner := m.evaluator.learner; learner != nil {
+		now.lesson = learner.Lesson(generation)
 	}
 	return now
-}
-
-func (m *Model) evaluate(o *Organism, life random.Key, keepScores bool) error {
-	o.occasion.lesson = m.now.lesson
-	if o.holds(m.now) { // only the lesson was new
-		return m.settle(o, life, o.innate, keepScores)
-	}
-	m.player.load(o.Brain, m.bonus == nil, nil)
-	signature, signed := m.signature()
-	// A signature shows that what is left after pruning is not random, whatever the rest may be.
-	o.randomBrain = !signed && o.Brain.Stochastic()
-	o.occasion = m.now
-	if !signed || !o.holds(m.now) {
-		return m.live(o, life, keepScores)
-	}
-	slot, found := m.memo.find(signature, keepScores, m.config.Task.Trials())
-	if found && slot.holds(m.now) {
-		o.copyFrom(&slot.outcome)
-		return nil
-	}
-	if err := m.live(o, life, keepScores); err != nil {
-		return err
-	}
-	slot.fill(&o.outcome)
-	return nil
-}
-
-// signature returns what the loaded brain can be recognised by, if anything.
-func (m *Model) signature() ([]uint32, bool) {
-	signer, ok := m.player.runner.(brain.Signer)
-	// Brains that play alike may differ in what they can learn, or in a measure of their structure.
-	if !ok || m.learner != nil || m.bonus != nil && m.bonus.Needs.Brain {
-		return nil, false
-	}
-	return signer.Signature()
-}
-
-// live plays the loaded brain, and fills in the outcome of o.
-func (m *Model) live(o *Organism, life random.Key, keepScores bool) error {
-	scores, logBonus, err := m.play(life)
-	if err != nil {
-		return err
-	}
-	o.logBonus = logBonus
-	if m.learner != nil {
-		o.innate = append(o.innate[:0], scores...)
-	}
-	return m.settle(o, life, scores, keepScores)
-}
-
-// settle fills in the outcome of o from the scores that it has at birth.
-func (m *Model) settle(o *Organism, life random.Key, scores []float64, keepScores bool) (err error) {
-	if m.learner != nil {
-		scores, err = m.learner.Learn(o.Brain, life, scores)
-	}
-	if err != nil {
-		return err
-	}
-	o.correct = Correct(scores)
-	lead := o.correct + o.correct - float64(len(scores)) // correct less incorrect
-	o.logFitness = float64(m.logBase*lead) + o.logBonus
-	o.scores = o.scores[:0]
-	if keepScores {
-		o.scores = append(o.scores, scores...)
-	}
-	return nil
-}
-
-func (m *Model) play(life random.Key) (scores []float64, logBonus float64, err error) {
-	p := m.player
-	if m.bonus == nil {
-		scores, err = p.play(life)
-		return scores, 0, err
-	}
-	form := singleColumns
-	if m.bonus.Needs.JointOnly && !p.task.narrowsNodes() {
-		form = packedColumns
-	}
-	recorder := p.startRecording(1, form)
-	scores, err = recorder.add(life)
-	if err != nil {
-		return nil, 0, err
-	}
-	sample := p.task.Measured(p.brain, recorder.finish())
-	value, err := p.plugin.Value(context.Background(), sample, *m.bonus)
-	if sample.Recording.Rows() == 0 || m.bonus.Counted() && measure.IsUndefined(err) {
-		return scores, 0, nil // this brain ended its trials before there was anything to measure
-	}
-	return scores, exact.Log(max(0, 1+value/m.config.BonusScale)), err
 }

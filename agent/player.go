@@ -17,6 +17,7 @@ type Player struct {
 	subject
 	tabulated *tabulated // nil unless the world is tabulated
 	direct    *direct
+	others    spares[Player] // for lives that are interleaved
 
 	measures []measure.Measure
 	plugin   measure.Plugin

@@ -59,6 +59,12 @@ func (p *Player) recordAll(b brain.Brain, key random.Key, f form, held []brain.H
 func (p *Player) record(
 	ctx context.Context, key random.Key, lives int, f form, mean *meanScores,
 ) (*recording.Recording, error) {
+	if p.task.interleaves(lives) {
+		recorder := p.startRecording(lives, f)
+		if p.interleaveLives(ctx, key, lives, mean, p.direct.recorder.observer) {
+			return recorder.finish(), nil
+		}
+	}
 	recorder := p.startRecording(lives, f)
 	for range lives {
 		if err := context.Cause(ctx); err != nil {

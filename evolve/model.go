@@ -50,6 +50,10 @@ type Traits struct {
 	Logarithmic bool // Evaluate gives the natural logarithm of fitness, which cannot overflow
 	HasMerit    bool // Evaluate also fills in Batch.Merit
 
+	// LeastBatch, unless it is 0, says that scoring fewer organisms in one call wastes time.
+	// A batch is smaller only if some threads would otherwise have none.
+	LeastBatch int
+
 	// Branch, unless it is 0, gives the run other randomness than its key alone would. A run that starts
 	// from the organisms of an earlier one needs that, or it would repeat the earlier one's mutations.
 	Branch int

@@ -48,6 +48,10 @@ func (p *pool[O]) share(e *Engine[O], step phase) error {
 	}
 	var claimed, took atomic.Int64
 	chunk := max(1, n/(8*len(p.workers)))
+	if least := e.traits.LeastBatch; step == scoring && chunk < least {
+		chunks := len(p.workers) * max(1, n/(least*len(p.workers))) // as many for each thread
+		chunk = (n + chunks - 1) / chunks
+	}
 	var group errgroup.Group
 	for _, w := range p.workers {
 		group.Go(func() error {

@@ -35,9 +35,16 @@ const (
 // ErrNoPython is wrapped by the error for a Python that cannot be started, or has no Gymnasium.
 var ErrNoPython = errors.New("set " + PythonVariable + " to a Python, 3.10 or later, that has gymnasium installed")
 
+// The letters that begin requests.
+const (
+	describeLetter = 'D'
+	resetLetter    = 'R'
+	stepLetter     = 'S'
+	joinLetter     = 'J'
+)
+
 const (
 	greeting       = "evocog gymnasium\n"
-	stepLetter     = 'S'
 	defaultTimeout = 60 // seconds
 	maxReply       = 1 << 28
 )

@@ -3,11 +3,14 @@
 The one argument is JSON that names the environment. After a greeting, each request is a letter and its
 data, and each reply is a byte that is 1 for an error, a length, and the data. Numbers are little-endian.
 
-    D                            describe the environment, as JSON
-    R  a count, and the seeds    begin that many trials
-    S  the actions, as doubles   step the trials that are not done
+    D                           describe the environment, as JSON
+    R  seeds                    drop the trials in play, and begin one for each seed
+    S  actions                  step the trials in play
+    J  seeds, a count, actions  step that many trials, which is all or drops all, and begin others behind them
 
-R and S give, as doubles for each trial that took part: its reward, whether it is done, and its observation.
+R and S play one life, and J plays several at once. Seeds come after their number. The numbers of a Box action are
+doubles, and others are 64-bit integers. The reply has, as doubles for each trial that took part: its reward,
+whether it is done, and its observation.
 """
 
 import sys
@@ -20,12 +23,15 @@ import os
 import random
 import signal
 import struct
+import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 GREETING = b"\nevocog gymnasium\n"
 HEADER = struct.Struct("<BI")
+COUNT = struct.Struct("<I")
 
 requests = os.fdopen(os.dup(0), "rb")
 replies = os.fdopen(os.dup(1), "wb", buffering=0)
@@ -58,6 +64,7 @@ except ImportError as missing:
     sys.exit(1)
 
 MOST_NUMBERS = 4096
+CPUS = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
 
 class UnsupportedError(Exception):
@@ -116,7 +123,9 @@ def action_reader(space: Any) -> Callable[[bytes], Any]:
     if isinstance(space, (spaces.Dict, spaces.Tuple)):
         raise UnsupportedError(f"{type(space).__name__} actions are not supported; use Box or Discrete")
     if isinstance(space, spaces.Discrete):
-        return lambda data: map(int, memoryview(data).cast("d"))
+        return lambda data: memoryview(data).cast("q")
+    if not isinstance(space, spaces.Box):
+        return lambda data: np.frombuffer(data, "<i8").astype(space.dtype).reshape(-1, *space.shape)
     exact = np.asarray if np.issubdtype(space.dtype, np.floating) else np.rint
     return lambda data: exact(np.frombuffer(data, "<f8")).astype(space.dtype).reshape(-1, *space.shape)
 
@@ -125,6 +134,37 @@ def seed_globals(seed: int) -> None:
     """Many environments draw from these, and not from their own generator."""
     random.seed(seed)
     np.random.seed(seed)
+
+
+class GlobalsWatch:
+    """Notices any use of the global generators, by keeping a twin of each in step with it."""
+
+    def __init__(self) -> None:
+        self.python = random.Random()
+        self.numpy = np.random.RandomState()
+
+    def in_step(self) -> bool:
+        return random.random() == self.python.random() and np.random.random() == self.numpy.random()
+
+    def begin(self) -> None:
+        if not self.in_step():
+            seed = 0xFFFF_FFFE  # no trial's
+            seed_globals(seed)
+            self.python.seed(seed)
+            self.numpy.seed(seed)
+
+    def check(self) -> None:
+        if not self.in_step():
+            raise UnsupportedError("lives that share a global generator cannot be played at once")
+
+
+def move_to(cpus: set[int]) -> set[int]:
+    """Lets this process run on some CPUs, and returns those that it had. A failure costs only time."""
+    had = os.sched_getaffinity(0) if sys.platform == "linux" else cpus
+    if had != cpus:
+        with suppress(OSError):
+            os.sched_setaffinity(0, cpus)
+    return had
 
 
 def within(env: Any, wrapper: Any) -> Any:
@@ -142,48 +182,84 @@ class Batch:
     def __init__(self, make: Callable[[], Any]) -> None:
         self.make = make
         self.envs = [make()]
-        self.playing: list[Any] = []  # the step method of each trial that is not done
+        self.idle = self.envs.copy()
+        # For each trial that is not done: its step method, the value of self.steps that cuts it off, and its copy.
+        self.playing: list[tuple[Any, int, Any]] = []
         self.steps = 0
+        self.watch = GlobalsWatch()
         env = self.envs[0]
         spec = env.spec
-        self.limit = spec.max_episode_steps if type(env) is wrappers.TimeLimit else None
+        self.limit = spec.max_episode_steps if type(env) is wrappers.TimeLimit else 0
         self.observations = fields(env.observation_space)
         self.actions = fields(env.action_space)
         self.numbers = observation_reader(env.observation_space)
         self.quick_numbers = np.ndarray.tolist if len(env.observation_space.shape or ()) == 1 else self.numbers
+        self.is_scalar = env.observation_space.shape == ()
         self.read_actions = action_reader(env.action_space)
         self.row = struct.Struct(f"<{2 + len(self.observations)}d")
 
+    def drop(self) -> None:
+        self.playing = []
+        self.idle = self.envs[::-1]
+
     def reset(self, seeds: tuple[int, ...]) -> bytes:
-        while len(self.envs) < len(seeds):
-            self.envs.append(self.make())
-        envs = self.envs[: len(seeds)]
-        seed_globals(seeds[0])
+        self.drop()
+        return self.begin(seeds, alone=True)
+
+    def join(self, seeds: tuple[int, ...], actions: Any) -> bytes:
+        if not self.playing:
+            self.watch.begin()
+        rows = self.step(actions)
+        if seeds:
+            rows += self.begin(seeds, alone=False)
+        self.watch.check()
+        return rows
+
+    def begin(self, seeds: tuple[int, ...], alone: bool) -> bytes:
+        # evocog may be keeping this process on one CPU, which any thread that starts here would inherit.
+        confinement = move_to(CPUS)
+        if alone:
+            self.provide(len(seeds))
+            seed_globals(seeds[0])
+        elif len(self.idle) < len(seeds):
+            self.watch.check()
+            self.provide(len(seeds))
+            self.watch.begin()
         rows = []
-        for env, seed in zip(envs, seeds, strict=True):
+        last = self.steps + self.limit
+        for seed in seeds:
+            env = self.idle.pop()
             result = env.reset(seed=seed)
             if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], dict)):
                 raise UnsupportedError("reset must return an observation and a dict")
             rows.append(self.pack(0, False, result[0]))
-        self.playing = [bare_step(env) for env in envs]
-        self.steps = 0
+            self.playing.append((bare_step(env), last, env))
+        move_to(confinement)
         return b"".join(rows)
+
+    def provide(self, copies: int) -> None:
+        while len(self.idle) < copies:
+            self.envs.append(self.make())
+            self.idle.insert(0, self.envs[-1])
 
     def step(self, actions: Any) -> bytes:
         self.steps += 1
-        is_last = self.steps == self.limit
+        now = self.steps
         rows = []
         still_playing = []
         pack = self.row.pack
         numbers = self.quick_numbers
-        for step, action in zip(self.playing, actions):  # noqa: B905 - a keyword makes the call several times slower
+        is_scalar = self.is_scalar
+        for trial, action in zip(self.playing, actions):  # noqa: B905 - a keyword makes the call several times slower
+            step, last, env = trial
             seen, reward, terminated, truncated, _ = step(action)
-            if terminated or truncated or is_last:
+            if terminated or truncated or now == last:
                 rows.append(self.pack(reward, True, seen))
+                self.idle.append(env)
                 continue
-            still_playing.append(step)
+            still_playing.append(trial)
             try:  # the usual case, by the shortest way
-                rows.append(pack(reward, 0.0, *numbers(seen)))
+                rows.append(pack(reward, 0.0, seen) if is_scalar else pack(reward, 0.0, *numbers(seen)))
             except (TypeError, struct.error):
                 rows.append(self.pack(reward, False, seen))
         self.playing = still_playing
@@ -220,9 +296,23 @@ class Batch:
             "actions": [field._asdict() for field in self.actions],
         }
         first = self.sample(1)
+        self.envs.pop().close()
+        began = time.process_time()
+        self.envs.append(self.make())  # which may draw something of its own, such as a map
+        description["making"] = time.process_time() - began
         self.sample(2)
         description["unseeded"] = self.sample(1) != first and not spec.nondeterministic
         return json.dumps(description).encode()
+
+
+def read_count() -> int:
+    count: int = COUNT.unpack(requests.read(COUNT.size))[0]
+    return count
+
+
+def read_seeds() -> tuple[int, ...]:
+    count = read_count()
+    return struct.unpack(f"<{count}I", requests.read(4 * count))
 
 
 def serve(request: dict[str, Any]) -> None:
@@ -234,15 +324,21 @@ def serve(request: dict[str, Any]) -> None:
         steps = request["steps"] or None
         return gymnasium.make(request["id"], steps, disable_env_checker=True, **request["options"])
 
+    def read_actions() -> Any:
+        return batch.read_actions(requests.read(8 * len(batch.actions) * len(batch.playing)))
+
     batch = Batch(make)
     reply(b"")
     while letter := requests.read(1):
         if letter == b"S":
-            data = requests.read(8 * len(batch.actions) * len(batch.playing))
-            reply(batch.step(batch.read_actions(data)))
+            reply(batch.step(read_actions()))
+        elif letter == b"J":
+            seeds = read_seeds()
+            if read_count() == 0:
+                batch.drop()
+            reply(batch.join(seeds, read_actions()))
         elif letter == b"R":
-            (count,) = struct.unpack("<I", requests.read(4))
-            reply(batch.reset(struct.unpack(f"<{count}I", requests.read(4 * count))))
+            reply(batch.reset(read_seeds()))
         else:
             reply(batch.describe())
     for env in batch.envs:

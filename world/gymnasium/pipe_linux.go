@@ -41,8 +41,7 @@ func (s *sender) send(request []byte, requests, replies *os.File) error {
 		quickReply    = 200 * time.Microsecond
 		longestWait   = 10 * time.Millisecond
 	)
-	// What an environment starts, mostly as it is reset, would inherit the confinement.
-	if s.quick && request[0] == stepLetter {
+	if s.quick || request[0] == joinLetter { // only quick environments are played in batches
 		s.confine()
 	} else if s.confined {
 		s.confined = unix.SchedSetaffinity(s.pid, &s.allowed) != nil

@@ -44,14 +44,17 @@ func (e *ImportError) Error() string {
 type description struct {
 	Version               string // of Gymnasium
 	ID                    string
-	Shipped               bool // with Gymnasium
-	Unseeded              bool // the same seed and actions gave different episodes
+	Shipped               bool    // with Gymnasium
+	Unseeded              bool    // the same seed and actions gave different episodes
+	Making                float64 // the CPU seconds that a copy takes
 	Steps                 int
 	Solved                *float64 // the return at which it counts as solved
 	Observations, Actions []field
+
+	batching *batching // shared by the worlds of this environment
 }
 
-// A World is an environment, ready to be played. It implements [world.Env].
+// A World is an environment, ready to be played. It implements [world.Interleaver].
 type World struct {
 	config      Config
 	children    *pool
@@ -98,7 +101,7 @@ func (m *Maker) describe(argument string) (description, error) {
 	if err != nil {
 		return d, err
 	}
-	reply, err := c.ask([]byte{'D'})
+	reply, err := c.ask([]byte{describeLetter})
 	if err != nil {
 		return d, err
 	}
@@ -109,6 +112,7 @@ func (m *Maker) describe(argument string) (description, error) {
 	if m.described == nil {
 		m.described = map[string]description{}
 	}
+	d.batching = new(batching)
 	m.described[argument] = d
 	return d, nil
 }

@@ -1,7 +1,6 @@
 package gymnasium
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -30,25 +29,48 @@ type episode struct {
 
 // A replay is what Python alone needs to play some episodes again.
 type replay struct {
-	ID      string
 	Seeds   []uint32
 	Actions [][]float64
 }
 
-func (r replay) alone(t testing.TB, python string) (episodes []episode, seconds float64) {
-	request, _ := json.Marshal(r)
-	cmd := exec.Command(python, "testdata/alone.py")
-	cmd.Stdin = bytes.NewReader(request)
+// pythonAlone starts a Python with one copy of an environment, and returns what makes it play.
+func pythonAlone(t testing.TB, id string) func(replay) (episodes []episode, seconds float64) {
+	cmd := exec.Command(testenv.Python(t, "gymnasium"), "testdata/alone.py", id)
 	cmd.Stderr = os.Stderr
-	output, err := cmd.Output()
-	var reply struct {
-		Episodes []episode
-		Seconds  float64
-	}
-	if err := cmp.Or(err, json.Unmarshal(output, &reply)); err != nil {
+	input, errIn := cmd.StdinPipe()
+	output, errOut := cmd.StdoutPipe()
+	if err := cmp.Or(errIn, errOut, cmd.Start()); err != nil {
 		t.Fatal(err)
 	}
-	return reply.Episodes, reply.Seconds
+	t.Cleanup(func() { _ = errors.Join(input.Close(), cmd.Wait()) })
+	replies := json.NewDecoder(output)
+	return func(r replay) ([]episode, float64) {
+		var reply struct {
+			Episodes []episode
+			Seconds  float64
+		}
+		if err := cmp.Or(json.NewEncoder(input).Encode(r), replies.Decode(&reply)); err != nil {
+			t.Fatal(err)
+		}
+		return reply.Episodes, reply.Seconds
+	}
+}
+
+func newWorld(t testing.TB, id string, trials int) *World {
+	maker := new(Maker)
+	t.Cleanup(maker.Close)
+	config := DefaultConfig()
+	config.ID = id
+	config.Trials = trials
+	config.Gain = []float64{1}
+	if id == "CliffWalking-v1" { // which has no limit of its own
+		config.Steps = 100
+	}
+	w, err := maker.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
 }
 
 // A policy sets the motors of a trial, and returns the action that they should stand for.
@@ -94,9 +116,7 @@ func anyTorque(f *world.Frame, trial int, rng *random.Stream) float64 {
 }
 
 // play plays one life, and adds it to the replay.
-func play(t testing.TB, w *World, trials []int, key random.Key, p policy, r *replay) []episode {
-	in, _ := w.Open(trials)
-	defer in.Close()
+func play(w *World, in world.Instance, trials []int, key random.Key, p policy, r *replay) ([]episode, error) {
 	f := w.Spec().NewFrame(len(trials))
 	actions := make([][]float64, len(trials))
 	rng := key.For("policy").Stream()
@@ -109,38 +129,41 @@ func play(t testing.TB, w *World, trials []int, key random.Key, p policy, r *rep
 		}
 		err = in.Step(f)
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
 	var episodes []episode
 	for trial, number := range trials {
 		r.Seeds = append(r.Seeds, Seed(key.At(number)))
-		episodes = append(episodes, episode{f.Score[trial], len(actions[trial]), true, in.(*instance).seen[trial]})
+		last := slices.Clone(in.(observer).observation(trial))
+		episodes = append(episodes, episode{f.Score[trial], len(actions[trial]), true, last})
 	}
 	r.Actions = append(r.Actions, actions...)
-	return episodes
+	return episodes, err
+}
+
+func policies() map[string]policy {
+	return map[string]policy{"CartPole-v1": balance, "FrozenLake8x8-v1": anyAction, "Pendulum-v1": anyTorque}
 }
 
 func TestEpisodesAreThoseOfGymnasiumAlone(t *testing.T) {
-	python := testenv.Python(t, "gymnasium")
-	policies := map[string]policy{"CartPole-v1": balance, "FrozenLake8x8-v1": anyAction, "Pendulum-v1": anyTorque}
-	for id, p := range policies {
-		var maker Maker
-		config := DefaultConfig()
-		config.ID = id
-		config.Gain = []float64{1}
-		w, err := maker.New(config)
-		if err != nil {
-			t.Fatal(err)
+	for id, p := range policies() {
+		alone := pythonAlone(t, id)
+		w := newWorld(t, id, 16)
+		var r replay
+		var got []episode
+		add := func(trials []int, seed int, p policy) {
+			in, _ := w.Open(trials)
+			defer in.Close()
+			episodes, err := play(w, in, trials, random.Seed(seed), p, &r)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, episodes...)
 		}
-		r := replay{ID: id}
-		got := play(t, w, []int{5, 0, 2}, random.Seed(1), p, &r)
-		got = append(got, play(t, w, []int{1, 7}, random.Seed(2), p, &r)...)
+		add([]int{5, 0, 2}, 1, p)
+		add([]int{1, 7}, 2, p)
 		if id == "CartPole-v1" { // a request and a reply that fill more than a page of a pipe
-			got = append(got, play(t, w, xslices.Indices[int](600), random.Seed(3), balanceFirst(0), &r)...)
+			add(xslices.Indices[int](600), 3, balanceFirst(0))
 		}
-		maker.Close()
-		if want, _ := r.alone(t, python); !reflect.DeepEqual(got, want) {
+		if want, _ := alone(r); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got\n%v\nwant\n%v", id, got, want)
 		}
 		if id == "CartPole-v1" && (got[0].Steps != 500 || got[1].Steps == 500) {
@@ -216,7 +239,7 @@ func TestHiddenObservationsAreConceptsAndNotSensors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	in := &instance{World: w, seen: [][]float64{{1, 2, 3, 4}}}
+	in := &life{World: w, seen: [][]float64{{1, 2, 3, 4}}}
 	f := w.spec.NewFrame(1)
 	for _, c := range w.sensors {
 		c.sense(in.seen[0][c.index], f.Sensors, 0)

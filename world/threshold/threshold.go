@@ -66,8 +66,21 @@ func (e *env) Open(trials []int) (world.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	readings := e.inner.Spec().NewFrame(len(trials)).Sensors
-	return &instance{Instance: inner, comparisons: e.comparisons, readings: readings}, nil
+	return e.wrap(inner, len(trials)), nil
+}
+
+func (e *env) wrap(inner world.Instance, trials int) world.Instance {
+	readings := e.inner.Spec().NewFrame(trials).Sensors
+	return &instance{Instance: inner, comparisons: e.comparisons, readings: readings}
+}
+
+func (e *env) Interleaves() bool { return world.Interleaves(e.inner) }
+
+func (e *env) Interleave(trials []int, n int, job func(world.Instance, int) error) bool {
+	inner, ok := e.inner.(world.Interleaver)
+	return ok && inner.Interleave(trials, n, func(in world.Instance, i int) error {
+		return job(e.wrap(in, len(trials)), i)
+	})
 }
 
 type instance struct {

@@ -1,6 +1,6 @@
 """Plays an environment in Python alone, for tests and benchmarks to compare with.
 
-Standard input is JSON with an id, seeds, and a list of actions for each seed.
+The argument is its id. Each line of input is JSON with seeds and a list of actions for each, and gets a line in reply.
 """
 
 import json
@@ -11,9 +11,7 @@ import gymnasium
 import numpy as np
 
 
-def main() -> None:
-    request = json.load(sys.stdin)
-    env = gymnasium.make(request["ID"])
+def play(env: gymnasium.Env, request: dict) -> dict:
     is_box = isinstance(env.action_space, gymnasium.spaces.Box)
     episodes = []
     seconds = 0.0
@@ -32,7 +30,13 @@ def main() -> None:
         seconds += time.process_time() - began
         ended = bool(terminated or truncated)
         episodes.append({"Return": total, "Steps": steps, "Ended": ended, "Last": np.ravel(seen).tolist()})
-    json.dump({"Episodes": episodes, "Seconds": seconds}, sys.stdout)
+    return {"Episodes": episodes, "Seconds": seconds}
+
+
+def main() -> None:
+    env = gymnasium.make(sys.argv[1])
+    for line in sys.stdin:
+        print(json.dumps(play(env, json.loads(line))), flush=True)
 
 
 main()
