@@ -2,7 +2,9 @@ package evolve_test
 
 import (
 	"slices"
+	"sync"
 	"testing"
+	"time"
 
 	"evocog.example/evocog/evolve"
 	"evocog.example/evocog/random"
@@ -138,6 +140,25 @@ func TestNegativeFitnessIsAnErrorUnlessItIsALogarithm(t *testing.T) {
 		}
 		if err := e.Found(); (err == nil) != logarithmic {
 			t.Errorf("logarithmic is %t, and the error %v", logarithmic, err)
+		}
+	}
+}
+
+func TestBatchesAreEvenAndAsLargeAsTheModelAsks(t *testing.T) {
+	for _, c := range []struct{ size, threads, want int }{{40, 2, 20}, {100, 2, 17}, {40, 8, 5}, {512, 2, 32}} {
+		var mu sync.Mutex
+		var sizes []int
+		model := spy{traits: evolve.Traits{Parents: 1, LeastBatch: 16}, score: func(b evolve.Batch[uint64]) {
+			time.Sleep(time.Millisecond) // or it would not be worth sharing
+			mu.Lock()
+			defer mu.Unlock()
+			sizes = append(sizes, len(b.Organisms))
+		}}
+		e := start(t, evolve.Config{Size: c.size, Threads: c.threads}, model)
+		sizes = nil
+		step(t, e, 1)
+		if slices.Max(sizes) != c.want || len(sizes)%c.threads != 0 {
+			t.Errorf("%+v: batches of %v", c, sizes)
 		}
 	}
 }

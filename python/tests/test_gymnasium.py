@@ -56,11 +56,37 @@ def undisturbed(tmp_path_factory):
 
 def test_printing_and_workers_change_nothing(undisturbed):
     Path("armed").touch()
-    assert tables(run("a", "prints", workers=3)) == undisturbed
+    assert tables(run("a", "prints", workers=3, checkpoint_every="1ns")) == undisturbed
 
 
 def test_global_generators_are_seeded_too():
     assert tables(run("a", "global", workers=1)) == tables(run("b", "global", workers=2))
+
+
+def most_copies():
+    """Returns how many copies of the environment one process had at once, since the last call."""
+    marks = list(Path().glob("*.copies"))
+    for mark in marks:
+        mark.unlink()
+    return len(marks)
+
+
+@pytest.mark.parametrize("how", ["", "global", "shared", "late_random", "late_numpy"])
+def test_batches_change_no_table(how):
+    """An environment that is costly to make plays each life alone. Some others must too, from the start or later."""
+    Path("armed").touch()
+    options = {"workers": 1, "checkpoint_every": "1ns"}
+    alone = tables(run("a", settings={"world.options": [f"how={how}", "costly=true"]}, **options))
+    assert most_copies() == SMALL["world.trials"]
+    shutil.rmtree("a")
+    assert tables(run("a", how, **options)) == alone
+    assert (most_copies() >= 32) == (how not in ("global", "shared"))
+
+
+@pytest.mark.parametrize("how", ["single", "slow"])
+def test_an_environment_that_is_slow_or_cannot_be_copied_plays_alone(how):
+    assert len(run("a", how, {"world.trials": 1}, workers=1).summary) == 1
+    assert how == "single" or most_copies() == 1
 
 
 def test_a_wrapper_around_the_time_limit_sees_the_truncation():
@@ -94,8 +120,9 @@ def test_a_failure_is_explained_and_the_run_resumes(how, want, undisturbed, monk
 
 
 def test_what_cannot_be_scored_is_refused_at_once():
-    with pytest.raises(evocog.InputError, match="two different episodes"):
-        run("a", "unseeded")
+    for how in ("unseeded", "unseeded_layout"):
+        with pytest.raises(evocog.InputError, match="two different episodes"):
+            run("a", how)
     with pytest.raises(evocog.InputError, match="set world.score_range"):
         run("a", settings={"world.score_range": []})
     with pytest.raises(evocog.InputError, match="Did you mean: `CartPole`"):

@@ -274,34 +274,41 @@ class Batch:
                 f"not {reward!r:.80} and {seen!r:.200}"
             ) from None
 
-    def sample(self, seed: int) -> bytes:
-        """Returns what a few random actions lead to."""
+    def sample(self, seed: int, step_seconds: list[float]) -> bytes:
+        """Returns what a few random actions lead to, and adds the time of each to a list."""
         space = self.envs[0].action_space
         space.seed(seed)
         rows = self.reset((seed,))
         for _ in range(20):
             if self.playing:
-                rows += self.step([space.sample()])
+                actions = [space.sample()]
+                began = time.perf_counter()
+                rows += self.step(actions)
+                step_seconds.append(time.perf_counter() - began)
         return rows
 
     def describe(self) -> bytes:
+        step_seconds: list[float] = []
+        first = self.sample(1, step_seconds)
+        self.envs.pop().close()
+        began = time.process_time()
+        self.envs.append(self.make())  # which may draw something of its own, such as a map
+        make_seconds = time.process_time() - began
+        self.sample(2, step_seconds)
+        again = self.sample(1, step_seconds)
         spec = self.envs[0].spec
         description = {
             "version": gymnasium.__version__,
             "id": spec.id,
             "shipped": str(spec.entry_point).startswith("gymnasium.envs."),
+            "unseeded": again != first and not spec.nondeterministic,
             "steps": spec.max_episode_steps,
             "solved": spec.reward_threshold and float(spec.reward_threshold),
             "observations": [field._asdict() for field in self.observations],
             "actions": [field._asdict() for field in self.actions],
+            "stepSeconds": min(step_seconds),
+            "makeSeconds": make_seconds,
         }
-        first = self.sample(1)
-        self.envs.pop().close()
-        began = time.process_time()
-        self.envs.append(self.make())  # which may draw something of its own, such as a map
-        description["making"] = time.process_time() - began
-        self.sample(2)
-        description["unseeded"] = self.sample(1) != first and not spec.nondeterministic
         return json.dumps(description).encode()
 
 

@@ -1,11 +1,9 @@
 package gymnasium
 
 import (
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"evocog.example/evocog/random"
 	"evocog.example/evocog/world"
@@ -41,25 +39,25 @@ func (w *World) Interleave(trials []int, n int, job func(in world.Instance, i in
 // For that, some random episodes must go the same way in a batch as they do alone.
 func (w *World) probe() bool {
 	const (
+		slowStep    = 100e-6 // seconds, to which a round trip adds little
+		slowMaking  = 0.05   // seconds; more copies of such an environment might fill the memory
 		mostLives   = 16
 		enoughSteps = 2000
-		slowMaking  = 0.05 // seconds; the further copies of such an environment might fill the memory
 	)
-	if w.description.Making > slowMaking {
+	if w.description.StepSeconds > slowStep || w.description.MakeSeconds > slowMaking {
 		return false
 	}
 	trials := []int{0}
-	lone := &timedInstance{loneInstance: loneInstance{life: w.newLife(trials)}}
+	lone := &loneInstance{life: w.newLife(trials)}
 	defer lone.release()
 	var alone [][]float64
-	for len(alone) < 2 || len(alone) < mostLives && lone.timed < enoughSteps {
+	for steps := 0; len(alone) < 2 || len(alone) < mostLives && steps < enoughSteps; steps += lone.steps {
 		seen, err := w.playRandomly(lone, len(alone))
 		if err != nil {
 			return false
 		}
 		alone = append(alone, seen)
 	}
-	lone.release()
 	same := true
 	err := w.interleave(trials, len(alone), func(in world.Instance, i int) error {
 		seen, err := w.playRandomly(in, i)
@@ -90,26 +88,4 @@ func (w *World) playRandomly(in world.Instance, number int) ([]float64, error) {
 		err = in.Step(f)
 	}
 	return seen, err
-}
-
-// A timedInstance fails if its first steps are all so slow that a round trip adds little to them.
-type timedInstance struct {
-	loneInstance
-	timed int // steps
-	quick bool
-}
-
-func (in *timedInstance) Step(f *world.Frame) error {
-	const (
-		enoughSteps = 10
-		slowStep    = 100 * time.Microsecond
-	)
-	if in.timed == enoughSteps && !in.quick {
-		return errors.New("the environment is slow")
-	}
-	began := time.Now()
-	err := in.loneInstance.Step(f)
-	in.quick = in.quick || time.Since(began) < slowStep
-	in.timed++
-	return err
 }

@@ -44,12 +44,13 @@ func (e *ImportError) Error() string {
 type description struct {
 	Version               string // of Gymnasium
 	ID                    string
-	Shipped               bool    // with Gymnasium
-	Unseeded              bool    // the same seed and actions gave different episodes
-	Making                float64 // the CPU seconds that a copy takes
+	Shipped               bool // with Gymnasium
+	Unseeded              bool // the same seed and actions gave different episodes
 	Steps                 int
 	Solved                *float64 // the return at which it counts as solved
 	Observations, Actions []field
+
+	StepSeconds, MakeSeconds float64 // of the quickest step that was tried, and of making a copy
 
 	batching *batching // shared by the worlds of this environment
 }
