@@ -42,7 +42,7 @@ func (s *shuffled) Interleave(trials []int, n int, job func(world.Instance, int)
 		waiting = append(waiting, resume)
 	}
 	for len(waiting) > 0 {
-		i := s.rng.IntN(len(waiting))
+		i := s.rng.IntN(min(4, len(waiting))) // so that some begin after others have ended
 		err, unfinished := waiting[i]()
 		if err != nil || s.rng.Float64() < s.failureChance {
 			return false
@@ -87,7 +87,7 @@ func (r *retaker) Lesson(generation int) int {
 
 func (r *retaker) Learn(b brain.Brain, life random.Key, innate []float64) ([]float64, error) {
 	scores := slices.Clone(innate)
-	again, err := r.player.Play(b, life.At(r.lesson), brain.Hold{Node: r.lesson % 4})
+	again, err := r.player.Scores(b, life, brain.Hold{Node: r.lesson % 4})
 	for i, score := range again {
 		scores[i] = (scores[i] + score) / 2
 	}
@@ -95,19 +95,25 @@ func (r *retaker) Learn(b brain.Brain, life random.Key, innate []float64) ([]flo
 }
 
 func TestInterleavingChangesNoResult(t *testing.T) {
-	blocks := hidden{must(blockcatch.New(blockcatch.DefaultConfig()))}
-	for seed := range 24 {
+	for seed := range 30 {
 		rng := random.Seed(seed).Stream()
 		protocol := agent.DefaultProtocol()
 		protocol.Repeats = 5
 		protocol.Noise = []float64{0, 0, 0.05}[rng.IntN(3)]
 		protocol.Timing = []string{agent.Before, agent.After}[rng.IntN(2)]
-		config := paper([]string{"markov", markov.Probabilistic, "neural"}[seed%3])
+		config := paper("markov")
 		config.Genome.FounderGenes = 20
-		switch rng.IntN(3) {
-		case 0:
+		config.RedrawEvery = 3
+		var env world.Env = hidden{must(blockcatch.New(blockcatch.DefaultConfig()))}
+		if seed >= 18 {
+			env = newGuess(80, 2, 2)
+		}
+		kind := []string{"markov", markov.Probabilistic, "neural"}[seed%3]
+		config.Kind = newKind(kind, agent.NewTask(env, protocol).Shape(10))
+		switch use := rng.IntN(3); {
+		case use == 0 && !env.Spec().Random:
 			config.Bonus, config.BonusScale = "r", 1
-		case 1:
+		case use == 1:
 			config.NewLearner = func(p *agent.Player) agent.Learner { return &retaker{player: p} }
 		}
 		history := func(w world.Env) (all []any) {
@@ -119,14 +125,13 @@ func TestInterleavingChangesNoResult(t *testing.T) {
 			for range 5 {
 				must(0, engine.Step())
 				b := engine.Members[engine.Best()].Brain
-				a := must(player.Assess(t.Context(), b, 1))
-				all = append(all, fmt.Sprint(engine.Scores, a.Scores, a.Lives, a.Unsettled),
+				all = append(all, fmt.Sprint(engine.Scores),
 					must(player.Scores(b, 2, brain.Hold{Node: 1})), must(player.RecordValues(b, 3)))
 			}
 			return all
 		}
-		s := &shuffled{Env: blocks, rng: rng, failureChance: 0.005 * float64(seed%2)}
-		if !reflect.DeepEqual(history(s), history(blocks)) || s.lives == 0 {
+		s := &shuffled{Env: env, rng: rng, failureChance: 0.005 * float64(seed%2)}
+		if !reflect.DeepEqual(history(s), history(env)) || s.lives == 0 {
 			t.Errorf("seed %d: the runs differ, or none of %d lives was interleaved", seed, s.lives)
 		}
 	}

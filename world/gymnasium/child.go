@@ -21,10 +21,15 @@ import (
 	"evocog.example/evocog/internal/xslices"
 )
 
-// script is the child's side of the exchange, and describes it.
-//
-//go:embed child.py
-var script string
+// The child's side of the exchange, which its main script describes.
+var (
+	//go:embed child/main.py
+	mainScript string
+	//go:embed child/evocog_batch.py
+	batchModule string
+	//go:embed child/evocog_spaces.py
+	spacesModule string
+)
 
 // The variables of the process's environment that say how Python is run. No file of settings can.
 const (
@@ -95,12 +100,13 @@ func startChild(argument string) (*child, error) {
 }
 
 func (c *child) start() error {
-	// The script comes through the environment, so that lists of processes stay readable.
+	// The source comes through the environment, so that lists of processes stay readable.
 	cmd := exec.Command(interpreter(), "-c", "import os; exec(os.environ.pop('EVOCOG_CHILD'))", c.argument)
 	cmd.Env = slices.Concat(
 		[]string{"OMP_NUM_THREADS=1", "PYTHONHASHSEED=0"}, // unless the user has set them
 		os.Environ(),
-		[]string{"PYTHONSAFEPATH=1", "EVOCOG_CHILD=" + script})
+		[]string{"PYTHONSAFEPATH=1"},
+		[]string{"EVOCOG_CHILD=" + mainScript, "EVOCOG_BATCH=" + batchModule, "EVOCOG_SPACES=" + spacesModule})
 	stdin, requests, err := newPipe()
 	if err != nil {
 		return err

@@ -1,133 +1,21 @@
-"""Steps copies of one Gymnasium environment for evocog, which starts this script and talks to it over pipes.
-
-The one argument is JSON that names the environment. After a greeting, each request is a letter and its
-data, and each reply is a byte that is 1 for an error, a length, and the data. Numbers are little-endian.
-
-    D                           describe the environment, as JSON
-    R  seeds                    drop the trials in play, and begin one for each seed
-    S  actions                  step the trials in play
-    J  seeds, a count, actions  step that many trials, which is all or drops all, and begin others behind them
-
-R and S play one life, and J plays several at once. Seeds come after their number. The numbers of a Box action are
-doubles, and others are 64-bit integers. The reply has, as doubles for each trial that took part: its reward,
-whether it is done, and its observation.
-"""
-
-import sys
-
-# The working folder may be someone else's results, so nothing is imported from it unless the user asks.
-sys.path = [entry for entry in sys.path if entry]
+"""Plays trials side by side, each in a copy of one environment."""
 
 import json
 import os
 import random
-import signal
 import struct
+import sys
 import time
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-GREETING = b"\nevocog gymnasium\n"
-HEADER = struct.Struct("<BI")
-COUNT = struct.Struct("<I")
+import gymnasium
+import numpy as np
+from evocog_spaces import UnsupportedError, action_reader, fields, observation_reader
+from gymnasium import wrappers
 
-requests = os.fdopen(os.dup(0), "rb")
-replies = os.fdopen(os.dup(1), "wb", buffering=0)
-
-
-def reply(data: bytes, failed: bool = False) -> None:
-    data = HEADER.pack(failed, len(data)) + data
-    while data:
-        data = data[replies.write(data) :]
-
-
-def isolate() -> None:
-    """Keeps the environment away from the pipes, and leaves it to evocog to act on signals."""
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: None)
-
-
-isolate()
-replies.write(GREETING)
-try:
-    import gymnasium
-    import numpy as np
-    from gymnasium import spaces, wrappers
-except ImportError as missing:
-    reply(f"{sys.executable} cannot import gymnasium: {missing}".encode(), failed=True)
-    sys.exit(1)
-
-MOST_NUMBERS = 4096
 CPUS = os.sched_getaffinity(0) if sys.platform == "linux" else set()
-
-
-class UnsupportedError(Exception):
-    """Something that evocog cannot play."""
-
-
-class Field(NamedTuple):
-    """One number of an observation or action: any from low to high, or one of some whole numbers from low up."""
-
-    key: str
-    low: float | None
-    high: float | None = None
-    choices: int = 0
-
-
-def bound(value: float) -> float | None:
-    return float(value) if abs(float(value)) < 1e30 else None
-
-
-def parts(space: Any) -> dict[Any, Any]:
-    """Returns the spaces within a Dict or a Tuple, by their keys."""
-    return dict(space.spaces) if isinstance(space, spaces.Dict) else dict(enumerate(space.spaces))
-
-
-def fields(space: Any) -> list[Field]:
-    if isinstance(space, spaces.Dict):
-        named = []
-        for key, part in parts(space).items():
-            inner = fields(part)
-            named += [f._replace(key=f"{key}{i if len(inner) > 1 else ''}") for i, f in enumerate(inner)]
-        return named
-    if isinstance(space, spaces.Tuple):
-        return [field for part in space.spaces for field in fields(part)]
-    if space.shape is not None and np.prod(space.shape) > MOST_NUMBERS:
-        raise UnsupportedError(f"a space of shape {space.shape} holds too many numbers for a small brain")
-    if isinstance(space, spaces.Box):
-        return [Field("", bound(low), bound(high)) for low, high in zip(space.low.flat, space.high.flat, strict=True)]
-    if isinstance(space, spaces.Discrete):
-        return [Field("", int(space.start), choices=int(space.n))]
-    if isinstance(space, spaces.MultiDiscrete):
-        return [Field("", int(low), choices=int(n)) for low, n in zip(space.start.flat, space.nvec.flat, strict=True)]
-    if isinstance(space, spaces.MultiBinary):
-        return [Field("", 0, choices=2)] * int(np.prod(space.shape))
-    raise UnsupportedError(f"a {type(space).__name__} space is not supported; use Box or Discrete")
-
-
-def observation_reader(space: Any) -> Callable[[Any], list[float]]:
-    if isinstance(space, (spaces.Dict, spaces.Tuple)):
-        readers = {key: observation_reader(part) for key, part in parts(space).items()}
-        return lambda seen: [number for key, read in readers.items() for number in read(seen[key])]
-    return lambda seen: [seen] if isinstance(seen, int) else np.asarray(seen).ravel().tolist()
-
-
-def action_reader(space: Any) -> Callable[[bytes], Any]:
-    """Returns what turns the numbers of a request into a sequence of actions."""
-    if isinstance(space, (spaces.Dict, spaces.Tuple)):
-        raise UnsupportedError(f"{type(space).__name__} actions are not supported; use Box or Discrete")
-    if isinstance(space, spaces.Discrete):
-        return lambda data: memoryview(data).cast("q")
-    if not isinstance(space, spaces.Box):
-        return lambda data: np.frombuffer(data, "<i8").astype(space.dtype).reshape(-1, *space.shape)
-    exact = np.asarray if np.issubdtype(space.dtype, np.floating) else np.rint
-    return lambda data: exact(np.frombuffer(data, "<f8")).astype(space.dtype).reshape(-1, *space.shape)
 
 
 def seed_globals(seed: int) -> None:
@@ -310,57 +198,3 @@ class Batch:
             "makeSeconds": make_seconds,
         }
         return json.dumps(description).encode()
-
-
-def read_count() -> int:
-    count: int = COUNT.unpack(requests.read(COUNT.size))[0]
-    return count
-
-
-def read_seeds() -> tuple[int, ...]:
-    count = read_count()
-    return struct.unpack(f"<{count}I", requests.read(4 * count))
-
-
-def serve(request: dict[str, Any]) -> None:
-    if request["imports"]:
-        sys.path.append(os.getcwd())
-
-    def make() -> Any:
-        seed_globals(0)
-        steps = request["steps"] or None
-        return gymnasium.make(request["id"], steps, disable_env_checker=True, **request["options"])
-
-    def read_actions() -> Any:
-        return batch.read_actions(requests.read(8 * len(batch.actions) * len(batch.playing)))
-
-    batch = Batch(make)
-    reply(b"")
-    while letter := requests.read(1):
-        if letter == b"S":
-            reply(batch.step(read_actions()))
-        elif letter == b"J":
-            seeds = read_seeds()
-            if read_count() == 0:
-                batch.drop()
-            reply(batch.join(seeds, read_actions()))
-        elif letter == b"R":
-            reply(batch.reset(read_seeds()))
-        else:
-            reply(batch.describe())
-    for env in batch.envs:
-        env.close()
-
-
-def explain(error: BaseException) -> str:
-    if isinstance(error, (UnsupportedError, gymnasium.error.Error)):
-        return str(error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    where = "" if place.filename == "<string>" else f" ({place.filename}, line {place.lineno})"
-    return f"{type(error).__name__}: {error}{where}"
-
-
-try:
-    serve(json.loads(sys.argv[1]))
-except BaseException as error:  # even SystemExit is the environment's failure
-    reply(explain(error)[:2000].encode(errors="replace"), failed=True)
