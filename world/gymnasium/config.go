@@ -1,6 +1,6 @@
 // Package gymnasium plays an environment of Python's Gymnasium library as a world.
 //
-// Each worker steps a Python process with a copy of the environment for each trial. A trial is one
+// Each worker steps a Python process with a copy of the environment for each trial in play. A trial is one
 // episode, and scores its return: the sum of its rewards until it is terminated or truncated.
 package gymnasium
 

@@ -9,7 +9,7 @@ import (
 // A child that nobody has borrowed for this long is closed. Starting another takes about a tenth of it.
 const longestIdle = 5 * time.Second
 
-// A pool lends out children for one life at a time, so that there are only as many as play at once,
+// A pool lends out children for one life or one batch at a time, so that there are only as many as play at once,
 // however many conditions, tasks and stored brains share an environment.
 type pool struct {
 	mu   sync.Mutex

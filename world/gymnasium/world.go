@@ -127,7 +127,8 @@ func (w *World) fill() error {
 	d := w.description
 	if d.Unseeded {
 		return errors.New("the same seed and actions gave two different episodes, so a run could not be repeated; " +
-			"call super().reset(seed=seed) and draw from self.np_random, or register it with nondeterministic=True")
+			"call super().reset(seed=seed) and draw from self.np_random only after that, " +
+			"or register it with nondeterministic=True")
 	}
 	var facts facts
 	var isKnown bool
