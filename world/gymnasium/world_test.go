@@ -57,6 +57,7 @@ func pythonAlone(t testing.TB, id string) func(replay) (episodes []episode, seco
 }
 
 func newWorld(t testing.TB, id string, trials int) *World {
+	testenv.Python(t, "gymnasium")
 	maker := new(Maker)
 	t.Cleanup(maker.Close)
 	config := DefaultConfig()
