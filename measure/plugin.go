@@ -125,6 +125,12 @@ func (p *Plugin) newValues(r *recording.Recording, measures []Measure) *Values {
 		copy(v.ByNode[c], row)
 	}
 	copy(v.ByConcept, p.byConcept)
+	for c, concept := range p.concepts {
+		if !p.hasValue(concept, 0) {
+			v.ByConcept[c] = math.NaN()
+			v.ByNode[c] = slices.Repeat([]float64{math.NaN()}, len(v.Nodes))
+		}
+	}
 	v.sparse = p.seldomRecurs()
 	return v
 }

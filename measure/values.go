@@ -16,6 +16,7 @@ type Values struct {
 	Measures []Measure // that were asked for; nil stands for the built-in ones
 	Lags     []int
 
+	// Counted values are NaN for a concept that never has a value.
 	Concepts  []string
 	Nodes     []string    // Brain, then Motors
 	ByConcept []float64   // I(concept; M | S)
@@ -109,5 +110,16 @@ func (v *Values) object() ordered.Object {
 	if v.Concepts == nil {
 		return all
 	}
-	return append(all, partMembers(v, v.ByConcept, v.ByNode)...)
+	byNode := make([][]*float64, len(v.ByNode))
+	for c, row := range v.ByNode {
+		byNode[c] = nullForNaN(row)
+	}
+	return append(all, partMembers(v, nullForNaN(v.ByConcept), byNode)...)
+}
+
+func nullForNaN(values []float64) (list []*float64) {
+	for _, value := range values {
+		list = append(list, ordered.If(!math.IsNaN(value), value))
+	}
+	return list
 }

@@ -91,7 +91,7 @@ func AssessedRow(task *agent.Task, a *agent.Assessment, b brain.Brain, sites int
 	}
 	for c, byNode := range values.ByNode {
 		for n, r := range byNode {
-			if r != 0 {
+			if r != 0 && !math.IsNaN(r) {
 				value := results.NodeValue{Concept: values.Concepts[c], Node: values.Nodes[n], R: r}
 				row.Nodes = append(row.Nodes, value)
 			}

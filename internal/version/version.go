@@ -4,7 +4,7 @@ package version
 import "runtime/debug"
 
 // Release is the version that this source is, or leads up to.
-const Release = "0.2.0"
+const Release = "0.2.1"
 
 // String returns the release and, if the build recorded it, the commit.
 func String() string {

@@ -49,7 +49,7 @@ class Result:
         if isinstance(value, list) and (name in ("mechanisms", "edges") or (value and isinstance(value[0], dict))):
             return pd.DataFrame(value)
         if name in ("r_by_node", "r_by_step"):
-            return pd.DataFrame(value)
+            return pd.DataFrame(value, dtype=float)
         if name == "intervals":
             return pd.DataFrame.from_dict(dict(intervals(value or {})), orient="index")
         if name in ("nodes", "knockouts"):
@@ -80,7 +80,7 @@ class Measurement(Result):
     estimator: str
     conclusion: str
     notes: list[str]
-    r_by_concept: dict[str, float]
+    r_by_concept: dict[str, float | None]
     r_by_node: pd.DataFrame
     intervals: pd.DataFrame
     by_step: pd.DataFrame
@@ -102,7 +102,7 @@ class Inspection(Result):
     kind: str
     fitness: float
     r: float
-    r_by_concept: dict[str, float]
+    r_by_concept: dict[str, float | None]
     r_by_node: pd.DataFrame
     r_by_step: pd.DataFrame
     nodes: pd.DataFrame

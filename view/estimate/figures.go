@@ -139,7 +139,9 @@ func (r Report) nodeFigure() figure.Figure {
 	for c := range values {
 		for n := range result.Nodes {
 			values[c] = append(values[c], shown(r.node(c, n)))
-			scale.Max = max(scale.Max, result.ByNode[c][n])
+			if bits := result.ByNode[c][n]; bits > scale.Max { // which NaN is not
+				scale.Max = bits
+			}
 		}
 	}
 	heat := figure.HeatMap{Rows: result.Concepts, Columns: result.Nodes, Values: values, Scale: scale}

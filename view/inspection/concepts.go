@@ -50,23 +50,31 @@ func (f Findings) ofNode(concept, node int) float64 {
 	return f.Measures.ByNode[concept][node-f.StoredBrain.Brain.Shape().Sensors]
 }
 
+// bitsAbout writes R about a concept, which is undefined if that never has a value.
+func bitsAbout(c dissect.ConceptReport, r float64) string {
+	if !slices.Contains(c.Valued, true) {
+		return "-"
+	}
+	return bits(r)
+}
+
 func (f Findings) byNodeTable() page.Table {
 	table := page.Table{Caption: "R about each concept, in bits", Text: 1}
 	table.Head = append([]string{"node"}, f.conceptNames()...)
 	for _, n := range f.innerNodes() {
 		row := []string{f.titledName(n)}
-		for c := range f.Concepts {
-			row = append(row, bits(f.ofNode(c, n)))
+		for c, concept := range f.Concepts {
+			row = append(row, bitsAbout(concept, f.ofNode(c, n)))
 		}
 		table.Rows = append(table.Rows, row)
 	}
 	whole := []string{"together"}
 	for _, c := range f.Concepts {
-		if c.MinimalSet == nil {
-			whole = append(whole, unsettled)
-		} else {
-			whole = append(whole, bits(c.MinimalSet.Total))
+		total := math.NaN()
+		if c.MinimalSet != nil {
+			total = c.MinimalSet.Total
 		}
+		whole = append(whole, bitsAbout(c, total))
 	}
 	table.Rows = append(table.Rows, whole)
 	return table

@@ -91,13 +91,13 @@ func (f Findings) conceptFields() ordered.Object {
 	searched := f.Measures.ByConcept != nil
 	whole := byConcept(f, searched || estimates != nil, func(c int) *float64 {
 		if searched {
-			return &f.Measures.ByConcept[c]
+			return ordered.If(!math.IsNaN(f.Measures.ByConcept[c]), f.Measures.ByConcept[c])
 		}
 		return ordered.If(!estimates.ByConcept[c].Withheld(), estimates.ByConcept[c].R)
 	})
 	byNode := byConcept(f, counted, func(c int) (nodes ordered.Object) {
 		for n, r := range f.Measures.ByNode[c] {
-			nodes = append(nodes, ordered.Field(f.Measures.Nodes[n], r))
+			nodes = append(nodes, numberOrNull(f.Measures.Nodes[n], r))
 		}
 		return nodes
 	})
