@@ -25,7 +25,8 @@ func TestAConceptThatNeverHasAValueHasNoR(t *testing.T) {
 	w := newWorkbench(t)
 	inspect := []string{"inspect", w.write("a.logic", "n1 = n0 | n1 \n n2 = n1"),
 		"--set=world.script=" + w.write("never.star", neverScript), "--set=brain.hidden=1"}
-	rows := w.write("a.csv", "trial,cue,never,n0,n1,n2\n0,0,<NA>,0,0,0\n0,0,<NA>,0,0,0\n1,1,<NA>,1,0,0\n1,1,<NA>,0,1,0\n")
+	rows := w.write("a.csv", "trial,cue,never,n0,n1,n2\n"+
+		"0,0,<NA>,0,0,0\n0,0,<NA>,0,0,0\n1,1,<NA>,1,0,0\n1,1,<NA>,0,1,0\n")
 	measure := []string{"measure", rows, "--env=cue,never", "--sensors=n0", "--brain=n1,n2", "--complete"}
 
 	const ofCue = 0.688721875540867 // 3/4 of the entropy of 1/3
