@@ -71,22 +71,23 @@ def most_copies():
     return len(marks)
 
 
-@pytest.mark.parametrize("how", ["", "global", "shared", "late_random", "late_numpy"])
+@pytest.mark.parametrize("how", ["", "global", "late_random", "late_numpy"])
 def test_batches_change_no_table(how):
-    """An environment that is costly to make plays each life alone. Some others must too, from the start or later."""
+    """An environment that says its copies are independent may be wrong about that, from the start or later."""
     Path("armed").touch()
     options = {"workers": 1, "checkpoint_every": "1ns"}
-    alone = tables(run("a", settings={"world.options": [f"how={how}", "costly=true"]}, **options))
+    alone = tables(run("a", settings={"world.options": [f"how={how}", "independent=false"]}, **options))
     assert most_copies() == SMALL["world.trials"]
     shutil.rmtree("a")
     assert tables(run("a", how, **options)) == alone
-    assert (most_copies() >= 32) == (how not in ("global", "shared"))
+    assert most_copies() >= 32
 
 
-@pytest.mark.parametrize("how", ["single", "slow"])
-def test_an_environment_that_is_slow_or_cannot_be_copied_plays_alone(how):
-    assert len(run("a", how, {"world.trials": 1}, workers=1).summary) == 1
-    assert how == "single" or most_copies() == 1
+def test_a_module_may_have_changed_a_known_environment():
+    """So it is not batched. This wrapper pays by the steps that all the copies have taken since a reset."""
+    settings = {**SMALL, "world.id": "trouble:Counted-v0", "world.steps": 5, "world.score_range": [0, 5]}
+    runs = [evocog.run("gymnasium", f"a{n}", settings, allow_import="trouble", workers=n) for n in (1, 3)]
+    assert tables(runs[0]) == tables(runs[1])
 
 
 def test_a_wrapper_around_the_time_limit_sees_the_truncation():
@@ -120,9 +121,10 @@ def test_a_failure_is_explained_and_the_run_resumes(how, want, undisturbed, monk
 
 
 def test_what_cannot_be_scored_is_refused_at_once():
-    for how in ("unseeded", "unseeded_layout"):
-        with pytest.raises(evocog.InputError, match="two different episodes"):
-            run("a", how)
+    with pytest.raises(evocog.InputError, match="two different episodes, so"):
+        run("a", "unseeded")
+    with pytest.raises(evocog.InputError, match="two different episodes in two processes"):
+        run("a", "unseeded_layout")
     with pytest.raises(evocog.InputError, match="set world.score_range"):
         run("a", settings={"world.score_range": []})
     with pytest.raises(evocog.InputError, match="Did you mean: `CartPole`"):

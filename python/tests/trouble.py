@@ -8,7 +8,6 @@ import random
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import gymnasium
@@ -27,21 +26,17 @@ class Trouble(gymnasium.Env):
     observation_space = spaces.Dict(cue=spaces.Discrete(3, start=-1), time=spaces.MultiDiscrete([[5, 99]]))
     action_space = spaces.Discrete(3, start=-1)
 
-    copies = 0  # that are open
-    shared = random.Random()
+    copies = 0
 
-    def __init__(self, how="", costly=False):
+    def __init__(self, how="", independent=True):
         self.how = how
         self.layout = random.SystemRandom().randrange(99**4) if how == "unseeded_layout" else 0
         Trouble.copies += 1
         Path(f"{Trouble.copies}.copies").touch()
-        assert how != "single" or Trouble.copies == 1
-        until = time.process_time() + 0.06
-        while costly and time.process_time() < until:
-            pass
+        self.metadata = {"independent_copies": True} if independent else {}
 
     def close(self):
-        Trouble.copies -= 1
+        raise AttributeError("there is no window to close")
 
     def observe(self):
         return {"cue": self.cue, "time": np.array([[self.time, self.noise]])}
@@ -55,8 +50,6 @@ class Trouble(gymnasium.Env):
         self.cue = int(self.np_random.integers(-1, 2))
         if self.how == "global":
             self.cue = random.choice([-1, np.random.randint(2)])
-        if self.how == "shared":
-            self.shared.seed(seed)
         return self.observe(), {}
 
     def step(self, action):
@@ -67,10 +60,6 @@ class Trouble(gymnasium.Env):
             self.noise = random.SystemRandom().randrange(99)
         if self.how == "unseeded_layout":
             self.noise = self.layout // 99 ** (self.time - 1) % 99
-        if self.how == "shared":
-            reward = self.shared.random()
-        if self.how == "slow":
-            time.sleep(0.0002)
         how = self.how if self.armed else ""
         if how == "late_random":
             reward = random.random()
@@ -106,5 +95,20 @@ class PaysWhenCutOff(gymnasium.Wrapper, gymnasium.utils.RecordConstructorArgs):
         return seen, float(truncated), terminated, truncated, info
 
 
+class SharedCount(PaysWhenCutOff):
+    steps = 0
+
+    def reset(self, **keywords):
+        SharedCount.steps = 0
+        return super().reset(**keywords)
+
+    def step(self, action):
+        SharedCount.steps += 1
+        seen, _, terminated, truncated, info = super().step(action)
+        return seen, SharedCount.steps % 97 / 97, terminated, truncated, info
+
+
+CART_POLE = gymnasium.spec("CartPole-v1").entry_point
+gymnasium.register("Counted-v0", CART_POLE, additional_wrappers=(SharedCount.wrapper_spec(),))
 gymnasium.register("Trouble-v0", Trouble)
 gymnasium.register("Wrapped-v0", Trouble, additional_wrappers=(PaysWhenCutOff.wrapper_spec(),))

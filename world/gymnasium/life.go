@@ -148,8 +148,6 @@ func (l *life) finish(score *float64) error {
 	return nil
 }
 
-func (l *life) observation(trial int) []float64 { return l.seen[trial] }
-
 func (l *life) Concepts(lane int, values []world.Value) error {
 	for i, index := range l.concepts {
 		value := l.seen[lane][index]

@@ -41,7 +41,7 @@ func (s *sender) send(request []byte, requests, replies *os.File) error {
 		quickReply    = 200 * time.Microsecond
 		longestWait   = 10 * time.Millisecond
 	)
-	if s.quick || request[0] == joinLetter { // only quick environments are played in batches
+	if s.quick || request[0] == joinLetter { // a batch takes longer, but has quick steps
 		s.confine()
 	} else if s.confined {
 		s.confined = unix.SchedSetaffinity(s.pid, &s.allowed) != nil

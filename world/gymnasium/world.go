@@ -2,7 +2,6 @@ package gymnasium
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,21 +37,6 @@ type ImportError struct{ ID, Module string }
 
 func (e *ImportError) Error() string {
 	return fmt.Sprintf("%s would import the Python module %s, which can run any code", e.ID, e.Module)
-}
-
-// A description is what a child says of its environment.
-type description struct {
-	Version               string // of Gymnasium
-	ID                    string
-	Shipped               bool // with Gymnasium
-	Unseeded              bool // the same seed and actions gave different episodes
-	Steps                 int
-	Solved                *float64 // the return at which it counts as solved
-	Observations, Actions []field
-
-	StepSeconds, MakeSeconds float64 // of the quickest step that was tried, and of making a copy
-
-	batching *batching // shared by the worlds of this environment
 }
 
 // A World is an environment, ready to be played. It implements [world.Interleaver].
@@ -91,33 +75,6 @@ func (m *Maker) New(c Config) (*World, error) {
 	return w, nil
 }
 
-func (m *Maker) describe(argument string) (description, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	d, ok := m.described[argument]
-	if ok {
-		return d, nil
-	}
-	c, err := m.children.borrow(argument)
-	if err != nil {
-		return d, err
-	}
-	reply, err := c.ask([]byte{describeLetter})
-	if err != nil {
-		return d, err
-	}
-	defer m.children.giveBack(c)
-	if err := json.Unmarshal(reply, &d); err != nil {
-		return d, err
-	}
-	if m.described == nil {
-		m.described = map[string]description{}
-	}
-	d.batching = new(batching)
-	m.described[argument] = d
-	return d, nil
-}
-
 func (w *World) cite(err error) error { return fmt.Errorf("%s: %w", w.config.ID, err) }
 
 // Spec implements [world.Env].
@@ -125,14 +82,9 @@ func (w *World) Spec() *world.Spec { return &w.spec }
 
 func (w *World) fill() error {
 	d := w.description
-	if d.Unseeded {
-		return errors.New("the same seed and actions gave two different episodes, so a run could not be repeated; " +
-			"call super().reset(seed=seed) and draw from self.np_random only after that, " +
-			"or register it with nondeterministic=True")
-	}
 	var facts facts
 	var isKnown bool
-	if d.Shipped {
+	if strings.HasPrefix(d.Entry, shippedPrefix) {
 		facts, isKnown = known(d.ID)
 	}
 	steps := cmp.Or(d.Steps, stepsWithoutLimit)

@@ -116,6 +116,8 @@ func anyTorque(f *world.Frame, trial int, rng *random.Stream) float64 {
 	return quarters - 2
 }
 
+func (l *life) observation(trial int) []float64 { return l.seen[trial] }
+
 // play plays one life, and adds it to the replay.
 func play(w *World, in world.Instance, trials []int, key random.Key, p policy, r *replay) ([]episode, error) {
 	f := w.Spec().NewFrame(len(trials))
@@ -133,7 +135,7 @@ func play(w *World, in world.Instance, trials []int, key random.Key, p policy, r
 	var episodes []episode
 	for trial, number := range trials {
 		r.Seeds = append(r.Seeds, Seed(key.At(number)))
-		last := slices.Clone(in.(observer).observation(trial))
+		last := slices.Clone(in.(interface{ observation(int) []float64 }).observation(trial))
 		episodes = append(episodes, episode{f.Score[trial], len(actions[trial]), true, last})
 	}
 	r.Actions = append(r.Actions, actions...)
@@ -229,7 +231,7 @@ func TestHiddenObservationsAreConceptsAndNotSensors(t *testing.T) {
 	zero := 0.0
 	describe := func(hide ...string) (*World, error) {
 		w := &World{config: DefaultConfig(), description: description{
-			ID: "CartPole-v1", Shipped: true, Steps: 500,
+			ID: "CartPole-v1", Entry: shippedPrefix, Steps: 500,
 			Observations: make([]field, 4), Actions: []field{{Low: &zero, Count: 2}},
 		}}
 		w.config.Hide = hide

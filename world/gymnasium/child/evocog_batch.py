@@ -1,11 +1,11 @@
 """Plays trials side by side, each in a copy of one environment."""
 
+import hashlib
 import json
 import os
 import random
 import struct
 import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -162,39 +162,31 @@ class Batch:
                 f"not {reward!r:.80} and {seen!r:.200}"
             ) from None
 
-    def sample(self, seed: int, step_seconds: list[float]) -> bytes:
-        """Returns what a few random actions lead to, and adds the time of each to a list."""
+    def sample(self, seed: int) -> bytes:
+        """Returns what a few random actions lead to."""
         space = self.envs[0].action_space
         space.seed(seed)
         rows = self.reset((seed,))
         for _ in range(20):
             if self.playing:
-                actions = [space.sample()]
-                began = time.perf_counter()
-                rows += self.step(actions)
-                step_seconds.append(time.perf_counter() - began)
+                rows += self.step([space.sample()])
         return rows
 
     def describe(self) -> bytes:
-        step_seconds: list[float] = []
-        first = self.sample(1, step_seconds)
-        self.envs.pop().close()
-        began = time.process_time()
-        self.envs.append(self.make())  # which may draw something of its own, such as a map
-        make_seconds = time.process_time() - began
-        self.sample(2, step_seconds)
-        again = self.sample(1, step_seconds)
-        spec = self.envs[0].spec
+        env = self.envs[0]
+        spec = env.spec
+        samples = [self.sample(seed) for seed in range(1, 13)]
         description = {
             "version": gymnasium.__version__,
             "id": spec.id,
-            "shipped": str(spec.entry_point).startswith("gymnasium.envs."),
-            "unseeded": again != first and not spec.nondeterministic,
+            "entry": str(spec.entry_point),
+            "independent": env.metadata.get("independent_copies") is True,
+            "nondeterministic": bool(spec.nondeterministic),
+            "repeats": self.sample(1) == samples[0],
+            "digest": hashlib.sha256(b"".join(samples)).hexdigest(),
             "steps": spec.max_episode_steps,
             "solved": spec.reward_threshold and float(spec.reward_threshold),
             "observations": [field._asdict() for field in self.observations],
             "actions": [field._asdict() for field in self.actions],
-            "stepSeconds": min(step_seconds),
-            "makeSeconds": make_seconds,
         }
         return json.dumps(description).encode()

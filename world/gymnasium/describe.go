@@ -1,0 +1,83 @@
+package gymnasium
+
+import (
+	"encoding/json"
+	"sync/atomic"
+
+	"evocog.example/evocog/internal/fault"
+)
+
+// shippedPrefix begins the entry point of an environment that comes with Gymnasium.
+const shippedPrefix = "gymnasium.envs."
+
+// A description is what a child says of its environment.
+type description struct {
+	Version               string // of Gymnasium
+	ID, Entry             string
+	Steps                 int
+	Solved                *float64 // the return at which it counts as solved
+	Observations, Actions []field
+
+	Independent      bool   // its author says that copies share no state
+	Nondeterministic bool   // it is registered as such
+	Repeats          bool   // a seed and actions gave the same episode again
+	Digest           string // of some short episodes
+
+	batchFailed *atomic.Bool // shared by the worlds of this environment
+}
+
+// describe asks two processes in turn, because what an environment draws as it is made is the same for all its episodes.
+func (m *Maker) describe(argument string) (description, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if d, ok := m.described[argument]; ok {
+		return d, nil
+	}
+	first, c, err := askNewChild(argument)
+	if err != nil {
+		return first, err
+	}
+	c.close()
+	d, c, err := askNewChild(argument)
+	if err != nil {
+		return d, err
+	}
+	defer m.children.giveBack(c)
+	if err := d.checkRepeats(first); err != nil {
+		return d, err
+	}
+	if m.described == nil {
+		m.described = map[string]description{}
+	}
+	d.batchFailed = new(atomic.Bool)
+	m.described[argument] = d
+	return d, nil
+}
+
+func askNewChild(argument string) (d description, c *child, err error) {
+	if c, err = startChild(argument); err != nil {
+		return d, nil, err
+	}
+	reply, err := c.ask([]byte{describeLetter})
+	if err != nil {
+		return d, nil, err
+	}
+	if err := json.Unmarshal(reply, &d); err != nil {
+		c.close()
+		return d, nil, err
+	}
+	return d, c, nil
+}
+
+func (d *description) checkRepeats(other description) error {
+	const format = "the same seed and actions gave two different episodes%s, so a run could not be repeated; " +
+		"%s, or register it with nondeterministic=True"
+	switch {
+	case d.Nondeterministic:
+	case !d.Repeats:
+		return fault.Inputf(format, "", "call super().reset(seed=seed) and draw from self.np_random")
+	case d.Digest != other.Digest:
+		return fault.Inputf(format, " in two processes", "let it draw nothing at random as it is made, such as a map")
+	}
+	return nil
+}
