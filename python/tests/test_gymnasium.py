@@ -121,8 +121,9 @@ def test_a_failure_is_explained_and_the_run_resumes(how, want, undisturbed, monk
 
 
 def test_what_cannot_be_scored_is_refused_at_once():
-    with pytest.raises(evocog.InputError, match="two different episodes, so"):
-        run("a", "unseeded")
+    for how in ("unseeded", "remembers"):
+        with pytest.raises(evocog.InputError, match="two different episodes, so"):
+            run("a", how)
     with pytest.raises(evocog.InputError, match="two different episodes in two processes"):
         run("a", "unseeded_layout")
     with pytest.raises(evocog.InputError, match="set world.score_range"):

@@ -48,6 +48,8 @@ class Trouble(gymnasium.Env):
         self.time = 0
         self.noise = 0
         self.cue = int(self.np_random.integers(-1, 2))
+        if self.how == "remembers" and seed == 7:  # as a physics engine may, which is not cleared between episodes
+            self.layout += 1
         if self.how == "global":
             self.cue = random.choice([-1, np.random.randint(2)])
         return self.observe(), {}
@@ -58,7 +60,7 @@ class Trouble(gymnasium.Env):
         reward = float(action == self.cue)
         if self.how == "unseeded":
             self.noise = random.SystemRandom().randrange(99)
-        if self.how == "unseeded_layout":
+        if self.how in ("unseeded_layout", "remembers"):
             self.noise = self.layout // 99 ** (self.time - 1) % 99
         how = self.how if self.armed else ""
         if how == "late_random":

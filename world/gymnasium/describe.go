@@ -2,6 +2,7 @@ package gymnasium
 
 import (
 	"encoding/json"
+	"slices"
 	"sync/atomic"
 
 	"evocog.example/evocog/internal/fault"
@@ -18,10 +19,10 @@ type description struct {
 	Solved                *float64 // the return at which it counts as solved
 	Observations, Actions []field
 
-	Independent      bool   // its author says that copies share no state
-	Nondeterministic bool   // it is registered as such
-	Repeats          bool   // a seed and actions gave the same episode again
-	Digest           string // of some short episodes
+	Independent      bool     // its author says that copies share no state
+	Nondeterministic bool     // it is registered as such
+	Repeats          bool     // a seed and actions gave the same episode again
+	Digests          []string // of short episodes with the first seeds
 
 	batchFailed *atomic.Bool // shared by the worlds of this environment
 }
@@ -72,11 +73,13 @@ func askNewChild(argument string) (d description, c *child, err error) {
 func (d *description) checkRepeats(other description) error {
 	const format = "the same seed and actions gave two different episodes%s, so a run could not be repeated; " +
 		"%s, or register it with nondeterministic=True"
+	both := min(len(d.Digests), len(other.Digests))
 	switch {
 	case d.Nondeterministic:
 	case !d.Repeats:
-		return fault.Inputf(format, "", "call super().reset(seed=seed) and draw from self.np_random")
-	case d.Digest != other.Digest:
+		return fault.Inputf(format, "",
+			"call super().reset(seed=seed), draw from self.np_random and keep nothing from the last episode")
+	case !slices.Equal(d.Digests[:both], other.Digests[:both]):
 		return fault.Inputf(format, " in two processes", "let it draw nothing at random as it is made, such as a map")
 	}
 	return nil

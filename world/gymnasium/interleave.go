@@ -1,6 +1,7 @@
 package gymnasium
 
 import (
+	"slices"
 	"strings"
 
 	"evocog.example/evocog/world"
@@ -12,8 +13,9 @@ import (
 // No trial can rule that out, so it takes the author's word, or a family that is known and that no module has touched.
 func (w *World) Interleaves() bool {
 	d := &w.description
+	families := []string{"classic_control", "toy_text", "box2d", "mujoco"}
 	family, _, _ := strings.Cut(strings.TrimPrefix(d.Entry, shippedPrefix), ".")
-	isKnown := w.config.module() == "" && (family == "classic_control" || family == "toy_text")
+	isKnown := w.config.module() == "" && slices.Contains(families, family)
 	return (isKnown || d.Independent) && !d.batchFailed.Load()
 }
 

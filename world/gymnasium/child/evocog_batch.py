@@ -6,6 +6,7 @@ import os
 import random
 import struct
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -172,18 +173,30 @@ class Batch:
                 rows += self.step([space.sample()])
         return rows
 
+    def sample_twice(self) -> tuple[list[bytes], bool]:
+        """Returns samples for the first seeds, and whether each came out the same after the next one."""
+        until = time.monotonic() + 1  # a slow environment gives fewer
+        samples = [self.sample(1)]
+        for seed in range(2, 14):
+            samples.append(self.sample(seed))
+            if self.sample(seed - 1) != samples[-2]:
+                return samples, False
+            if time.monotonic() > until:
+                break
+        return samples, True
+
     def describe(self) -> bytes:
         env = self.envs[0]
         spec = env.spec
-        samples = [self.sample(seed) for seed in range(1, 13)]
+        samples, repeats = self.sample_twice()
         description = {
             "version": gymnasium.__version__,
             "id": spec.id,
             "entry": str(spec.entry_point),
             "independent": env.metadata.get("independent_copies") is True,
             "nondeterministic": bool(spec.nondeterministic),
-            "repeats": self.sample(1) == samples[0],
-            "digest": hashlib.sha256(b"".join(samples)).hexdigest(),
+            "repeats": repeats,
+            "digests": [hashlib.sha256(sample).hexdigest() for sample in samples],
             "steps": spec.max_episode_steps,
             "solved": spec.reward_threshold and float(spec.reward_threshold),
             "observations": [field._asdict() for field in self.observations],
