@@ -36,28 +36,44 @@ func eitherAction(f *world.Frame, trial int, rng *random.Stream) float64 {
 	return float64(f.Motors[0][trial])
 }
 
+// A schedule runs the jobs of a generation.
+type schedule func(w *World, trials []int, n int, job func(world.Instance, int) error) error
+
+func oneAtATime(w *World, trials []int, n int, job func(world.Instance, int) error) error {
+	in, err := w.Open(trials)
+	for i := 0; i < n && err == nil; i++ {
+		err = job(in, i)
+	}
+	return err
+}
+
 // playTurn plays generations of the preset's size, for a tenth of a second or more.
-func playTurn(b *testing.B, w *World, p policy, key random.Key) (r replay, steps int) {
+func playTurn(b *testing.B, w *World, each schedule, p policy, key random.Key) (r replay, steps int) {
 	const population, enoughSteps = 40, 20_000
 	trials := xslices.Indices[int](w.config.Trials)
 	for generation := 0; steps < enoughSteps; generation++ {
-		played := w.Interleave(trials, population, func(in world.Instance, i int) error {
+		job := func(in world.Instance, i int) error {
 			episodes, err := play(w, in, trials, key.At(generation).At(i), p, &r)
 			for _, e := range episodes {
 				steps += e.Steps
 			}
 			return err
-		})
-		if !played {
-			b.Fatal("the lives were not interleaved")
+		}
+		if err := each(w, trials, population, job); err != nil {
+			b.Fatal(err)
 		}
 	}
 	return r, steps
 }
 
-// BenchmarkStep gives the CPU time of a trial's step in both processes, and its ratio to that of the same episodes
+func BenchmarkStep(b *testing.B) { benchmarkStep(b, (*World).interleave) }
+
+// BenchmarkOneBrainAtATime is for environments whose copies are not known to be independent.
+func BenchmarkOneBrainAtATime(b *testing.B) { benchmarkStep(b, oneAtATime) }
+
+// benchmarkStep gives the CPU time of a trial's step in both processes, and its ratio to that of the same episodes
 // in a plain Python loop. The two take turns, so that they meet the same machine. Starting Python is left out.
-func BenchmarkStep(b *testing.B) {
+func benchmarkStep(b *testing.B, each schedule) {
 	usual := DefaultConfig().Trials
 	for _, c := range []struct {
 		name, id string
@@ -84,11 +100,11 @@ func BenchmarkStep(b *testing.B) {
 		b.Run(fmt.Sprintf("%s/%s/trials=%d", c.id, c.name, c.trials), func(b *testing.B) {
 			playAlone := pythonAlone(b, c.id)
 			w := newWorld(b, c.id, c.trials)
-			playTurn(b, w, c.policy, random.Seed(0)) // which makes the copies
+			playTurn(b, w, each, c.policy, random.Seed(0)) // which makes the copies
 			var ours, alone, steps float64
 			for n := 1; b.Loop(); n++ {
 				before := cpuSeconds(w.children)
-				r, taken := playTurn(b, w, c.policy, random.Seed(n))
+				r, taken := playTurn(b, w, each, c.policy, random.Seed(n))
 				ours += cpuSeconds(w.children) - before
 				_, seconds := playAlone(r)
 				alone += seconds
