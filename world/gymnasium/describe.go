@@ -27,7 +27,7 @@ type description struct {
 	batchFailed *atomic.Bool // shared by the worlds of this environment
 }
 
-// describe asks two processes in turn, because what an environment draws as it is made is the same for all its episodes.
+// describe asks two processes in turn, to notice what an environment draws at random as it is made.
 func (m *Maker) describe(argument string) (description, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
