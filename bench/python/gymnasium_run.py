@@ -85,5 +85,5 @@ def main(program: str, name: str, *arguments: str) -> None:
 if __name__ == "__main__":
     main(*sys.argv[1:])
 else:
-    make = gymnasium.make
-    gymnasium.make = lambda *arguments, **keywords: Logged(make(*arguments, **keywords))
+    for spec in gymnasium.registry.values():
+        spec.additional_wrappers += (Logged.wrapper_spec(),)
