@@ -119,7 +119,7 @@ func (v *Values) object() ordered.Object {
 
 func nullForNaN(values []float64) (list []*float64) {
 	for _, value := range values {
-		list = append(list, ordered.If(!math.IsNaN(value), value))
+		list = append(list, ordered.Number(value))
 	}
 	return list
 }

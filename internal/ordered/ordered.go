@@ -4,6 +4,7 @@ package ordered
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 )
 
 // An Object is a list of members. A nil one is null.
@@ -27,6 +28,9 @@ func If[T any](known bool, value T) *T {
 	}
 	return &value
 }
+
+// Number returns a value that is written as null if it is NaN.
+func Number(value float64) *float64 { return If(!math.IsNaN(value), value) }
 
 // Encode returns a value as JSON, and a newline. It leaves characters such as the & of a formula as they are.
 func Encode[T any](value T, indent string) ([]byte, error) {

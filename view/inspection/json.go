@@ -25,7 +25,7 @@ func (f Findings) WriteJSON(w io.Writer) error {
 
 // numberOrNull is a field that is null if its value is NaN.
 func numberOrNull(key string, value float64) ordered.Member {
-	return ordered.Field(key, ordered.If(!math.IsNaN(value), value))
+	return ordered.Field(key, ordered.Number(value))
 }
 
 // byConcept returns an object with a value for each concept, or null if they are not known.
@@ -91,7 +91,7 @@ func (f Findings) conceptFields() ordered.Object {
 	searched := f.Measures.ByConcept != nil
 	whole := byConcept(f, searched || estimates != nil, func(c int) *float64 {
 		if searched {
-			return ordered.If(!math.IsNaN(f.Measures.ByConcept[c]), f.Measures.ByConcept[c])
+			return ordered.Number(f.Measures.ByConcept[c])
 		}
 		return ordered.If(!estimates.ByConcept[c].Withheld(), estimates.ByConcept[c].R)
 	})

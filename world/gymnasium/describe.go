@@ -3,13 +3,11 @@ package gymnasium
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"evocog.example/evocog/internal/fault"
 )
-
-// shippedPrefix begins the entry point of an environment that comes with Gymnasium.
-const shippedPrefix = "gymnasium.envs."
 
 // A description is what a child says of its environment.
 type description struct {
@@ -25,6 +23,16 @@ type description struct {
 	Digests          []string // of short episodes with the first seeds
 
 	batchFailed *atomic.Bool // shared by the worlds of this environment
+}
+
+// family returns the package of Gymnasium's that the environment comes from, or "" if it is someone else's.
+func (d *description) family() string {
+	rest, shipped := strings.CutPrefix(d.Entry, "gymnasium.envs.")
+	if !shipped {
+		return ""
+	}
+	family, _, _ := strings.Cut(rest, ".")
+	return family
 }
 
 // describe asks two processes in turn, to notice what an environment draws at random as it is made.

@@ -2,7 +2,6 @@ package gymnasium
 
 import (
 	"slices"
-	"strings"
 
 	"evocog.example/evocog/world"
 )
@@ -14,8 +13,7 @@ import (
 func (w *World) Interleaves() bool {
 	d := &w.description
 	families := []string{"classic_control", "toy_text", "box2d", "mujoco"}
-	family, _, _ := strings.Cut(strings.TrimPrefix(d.Entry, shippedPrefix), ".")
-	isKnown := w.config.module() == "" && slices.Contains(families, family)
+	isKnown := w.config.module() == "" && slices.Contains(families, d.family())
 	return (isKnown || d.Independent) && !d.batchFailed.Load()
 }
 

@@ -84,7 +84,7 @@ func (w *World) fill() error {
 	d := w.description
 	var facts facts
 	var isKnown bool
-	if strings.HasPrefix(d.Entry, shippedPrefix) {
+	if d.family() != "" {
 		facts, isKnown = known(d.ID)
 	}
 	steps := cmp.Or(d.Steps, stepsWithoutLimit)

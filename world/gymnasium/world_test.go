@@ -231,7 +231,7 @@ func TestHiddenObservationsAreConceptsAndNotSensors(t *testing.T) {
 	zero := 0.0
 	describe := func(hide ...string) (*World, error) {
 		w := &World{config: DefaultConfig(), description: description{
-			ID: "CartPole-v1", Entry: shippedPrefix, Steps: 500,
+			ID: "CartPole-v1", Entry: "gymnasium.envs.classic_control.cartpole:CartPoleEnv", Steps: 500,
 			Observations: make([]field, 4), Actions: []field{{Low: &zero, Count: 2}},
 		}}
 		w.config.Hide = hide
